@@ -4,10 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from checkouts import Task, git
-from texts import without_people
-
-from contextbudget.repo.kinds import Kind, kind_by_name
+from checkouts import Task
+from commits import SourceCommit, sites_of, source_commits
 
 _LOOKED_AT = 1_500
 _MOST_FILES = 3
@@ -19,34 +17,22 @@ _CHORE = re.compile(
     r"|tests?|version|types?|typing|merge|move|unused)\b",
     re.I,
 )
-_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@", re.M)
 
 
 def commit_tasks(repo: str, clone: Path, tip: str, taken: Container[str]) -> Iterator[Task]:
     """Small fixes and features in existing source files, newest first, on any base that is not `taken`."""
-    options = ("--no-merges", "--no-renames", f"--max-count={_LOOKED_AT}", "--name-status")
-    for record in git(clone, "log", *options, "--format=%x00%H %P%x01%B%x01", tip).split("\0")[1:]:
-        names, message, listing = record.split("\x01")
-        head, _, base = names.partition(" ")
-        text = without_people(message)
-        edits = [line.split("\t") for line in listing.strip().splitlines()]
-        sources = {path: status for status, path in edits if kind_by_name(path) is Kind.SOURCE}
+    for commit in source_commits(clone, tip, _LOOKED_AT):
+        base, head, text, sources = commit
         is_small = len(sources) <= _MOST_FILES and set(sources.values()) == {"M"}
         is_described = len(text.split()) >= _FEWEST_WORDS and not _CHORE.search(text.partition("\n")[0])
-        if base and base not in taken and is_small and is_described and (sites := _sites(clone, base, head, sources)):
+        if base not in taken and is_small and is_described and (sites := _sites(clone, commit)):
             yield {"id": f"{repo}@{head[:10]}", "repo": repo, "base": base, "task": text, "sites": sites}
 
 
-def _sites(clone: Path, base: str, head: str, paths: dict[str, str]) -> dict[str, list[tuple[int, int]]]:
-    """The lines that the commit replaced, or nothing if it is large. An insertion has no lines of its own."""
-    hunks = {
-        path: [
-            (int(first), int(removed or 1), int(added or 1))
-            for first, removed, added in _HUNK.findall(git(clone, "diff", "-U0", base, head, "--", path))
-        ]
-        for path in paths
-    }
-    sizes = [removed + added for found in hunks.values() for _, removed, added in found]
-    if len(sizes) > _MOST_SITES or sum(sizes) > _MOST_LINES or not all(hunks.values()):
+def _sites(clone: Path, commit: SourceCommit) -> dict[str, list[tuple[int, int]]]:
+    """The lines that the commit replaced, or nothing if it is large."""
+    sites = {path: sites_of(clone, commit, path) for path in commit.sources}
+    sizes = [site.removed + site.added for found in sites.values() for site in found]
+    if len(sizes) > _MOST_SITES or sum(sizes) > _MOST_LINES or not all(sites.values()):
         return {}
-    return {path: [(first + (not removed), removed) for first, removed, _ in found] for path, found in hunks.items()}
+    return {path: [site[:2] for site in found] for path, found in sites.items()}

@@ -12,8 +12,8 @@ from contextbudget.artifact.run import CostlyFile
 from contextbudget.repo.diff_records import DiffRecord
 from contextbudget.repo.history import SWEEPING
 from contextbudget.repo.kinds import Kind
-from contextbudget.repo.mainline import Landed, read_mainline, with_current_paths
-from contextbudget.repo.snapshot import Commit, Snapshot, text_of
+from contextbudget.repo.mainline import Landed, with_current_paths
+from contextbudget.repo.snapshot import text_of
 from contextbudget.tokens.counter import Tokenizer
 
 CODE = frozenset({Kind.SOURCE, Kind.TEST})
@@ -40,11 +40,6 @@ def past_edits(changes: Iterable[Landed], kinds: Mapping[str, Kind]) -> Iterator
 def by_cost(tokens: Mapping[str, int], rates: Mapping[str, float]) -> list[str]:
     """Costliest first. `rates` says how many of 100 tasks edit each file."""
     return sorted(tokens, key=lambda path: (-tokens[path] * rates.get(path, 0), -tokens[path], path))
-
-
-def changes_before(base: Snapshot) -> list[Landed]:
-    tip = base.git.find_commit(base.name if isinstance(base, Commit) else "HEAD")
-    return read_mainline(base.git, tip).changes if tip else []
 
 
 def grown_costliest(

@@ -10,6 +10,7 @@ from contextbudget.repo.diff_records import DiffRecord, records_by_commit
 from contextbudget.repo.git import Git, GitError
 from contextbudget.repo.history import Landing, landings
 from contextbudget.repo.objects import promisors
+from contextbudget.repo.snapshot import Commit, Snapshot
 
 DIFF = ("--no-literal-pathspecs", "diff-tree", "--stdin", "-r", "--relative")
 RENAMES = ("--find-renames", "-l400")
@@ -35,6 +36,14 @@ def read_mainline(git: Git, tip: str) -> Mainline:
         with suppress(GitError):  # Some old contents are missing all the same.
             return Mainline(_changes(git, commits, RENAMES))
     return Mainline(_changes(git, commits, ()), is_partial=True)
+
+
+def changes_before(state: Snapshot) -> list[Landed]:
+    """For a pack, which can do without them if the clone is damaged."""
+    with suppress(GitError):
+        if tip := state.git.find_commit(state.name if isinstance(state, Commit) else "HEAD"):
+            return read_mainline(state.git, tip).changes
+    return []
 
 
 def with_current_paths(changes: Iterable[Landed]) -> Iterator[tuple[Landed, dict[str, DiffRecord]]]:

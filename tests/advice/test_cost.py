@@ -5,9 +5,10 @@ from advice.shop import land, orders
 
 from contextbudget import ContextBudgetEngine
 from contextbudget.advice.report import advice_html, advice_markdown, advice_text
-from contextbudget.ranking.costliest import SMALLEST_TO_SPLIT, changes_before, grown_costliest
+from contextbudget.ranking.costliest import SMALLEST_TO_SPLIT, grown_costliest
 from contextbudget.repo.git import Git
 from contextbudget.repo.kinds import kind_by_name
+from contextbudget.repo.mainline import changes_before
 from contextbudget.repo.snapshot import Commit
 from contextbudget.tokens.counter import Tokenizer
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec import structs
 
+from contextbudget._support.background import Background
 from contextbudget.code.parsed_file import ParsedFile, Span, parse_files
 from contextbudget.code.references import Resolver, dangling, signature_changes
 from contextbudget.code.references.answers import Dangling, Referent, SignatureChange, Symbol, Usage, Usages
@@ -18,6 +19,7 @@ from contextbudget.repo.changes import Change
 from contextbudget.repo.classify import Classifier
 from contextbudget.repo.edits import Edit, read_deleted
 from contextbudget.repo.kinds import REVIEWABLE, Kind
+from contextbudget.repo.mainline import Landed, changes_before
 from contextbudget.repo.snapshot import Mode, text_of
 
 # Translations are bulky, and repeat the source's strings in every language.
@@ -46,7 +48,7 @@ class Inquiry:
         )
         part = Inquiry(core, self.settings, self.whole)
         part.classifier, part.kinds, part._differing = self.classifier, self.kinds, self._differing
-        part._documents = self._documents
+        part._documents, part.past = self._documents, self.past
         if not self.unfollowed:
             part.head, part.base = self.head, self.base
         return part
@@ -88,6 +90,11 @@ class Inquiry:
         self._documents |= dict.fromkeys(unread)
         self._documents |= {document.path: document for document in parse_files(texts, self.core.cache)}
         return {path: document for path in paths if (document := self._documents.get(path))}
+
+    @cached_property
+    def past(self) -> Background[list[Landed]]:
+        """The changes that landed before this one. Git reads them on the other core."""
+        return Background(lambda: changes_before(self.whole.base))
 
     @cached_property
     def gone(self) -> list[str]:

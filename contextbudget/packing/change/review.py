@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 from msgspec import structs
 
-from contextbudget._support.background import Background
 from contextbudget._support.wording import plural, some_of
 from contextbudget.artifact.run import Concern, CostlyFile, Part
 from contextbudget.config.settings import Settings
@@ -23,16 +22,15 @@ from contextbudget.packing.change.support.evidence import Evidence
 from contextbudget.packing.change.support.spending import Spending
 from contextbudget.packing.selection import Room
 from contextbudget.policy import Limits
-from contextbudget.ranking.costliest import SMALLEST_TO_SPLIT, changes_before, grown_costliest
+from contextbudget.ranking.costliest import SMALLEST_TO_SPLIT, grown_costliest
 from contextbudget.repo.kinds import Kind
-from contextbudget.repo.mainline import Landed
 
 
 class Review:
     """`core` is what is packed: the `whole` change, or what a later push has added to it."""
 
     def __init__(self, whole: Core, core: Core, settings: Settings, task: str) -> None:
-        self._settings = settings
+        self._settings, self._task = settings, task
         self._whole = Inquiry(whole, settings)
         self._packed = self._whole if core is whole else Inquiry(core, settings, whole.change)
         self._evidence = Evidence(self._packed, task)
@@ -61,7 +59,7 @@ class Review:
         """Git reads the history that the support needs on the other core, while names are resolved on this one."""
         self._evidence.read_ahead()
         if self._large_and_grown:
-            self._mainline  # noqa: B018
+            self._packed.past  # noqa: B018
 
     def costly_growth(self) -> list[CostlyFile]:
         inquiry, large = self._whole, self._large_and_grown
@@ -72,7 +70,7 @@ class Review:
 
         if not large:
             return []
-        return grown_costliest(self._mainline.result(), large, inquiry.kinds, read, self._settings.tokenizer)
+        return grown_costliest(self._packed.past.result(), large, inquiry.kinds, read, self._settings.tokenizer)
 
     @cached_property
     def _large_and_grown(self) -> list[str]:
@@ -82,10 +80,6 @@ class Review:
             for file in self._whole.core.figures["files"]
             if file["path"] in sources and file["tokens_after"] >= max(file["tokens_before"] + 1, SMALLEST_TO_SPLIT)
         ]
-
-    @cached_property
-    def _mainline(self) -> Background[list[Landed]]:
-        return Background(partial(changes_before, self._whole.change.base))
 
     def proposal(self, limits: Limits) -> list[Part]:
         """For a change that does not fit, which files each part would hold."""
@@ -120,7 +114,7 @@ class Review:
             {it.page: it.rows for it in portion.pieces}, proposal["tokens"], structs.replace(room, files=most_files)
         )
         inquiry = self._packed.of_part(is_own)
-        support = Spending(draft, inquiry).spend(self._evidence.of_part(inquiry))
+        support = Spending(draft, inquiry).spend(Evidence(inquiry, self._task))
         texts, tokens = draft.selection.finish(
             [it.page for it in portion.pieces] + [it.page for it in support.candidates]
         )

@@ -13,20 +13,20 @@ from contextbudget.ranking.scoring import Matches, Signal, best_of
 from contextbudget.ranking.search import Matcher, blanked
 from contextbudget.repo.git import Git
 from contextbudget.repo.history import SWEEPING, PastCommit, recent_commits
-from contextbudget.repo.snapshot import Commit, Snapshot
+from contextbudget.repo.snapshot import Commit
 
 COMMITS = 2_000
 _SIMILAR_COMMITS = 20
 _HALF_LIFE = 60
 
 
-def read_past(sources: Sequence[Source], state: Snapshot | None = None) -> Background[list[PastCommit]]:
-    return Background(lambda: [commit for source in sources for commit in _commits(source, state)])
+def read_past(sources: Sequence[Source]) -> Background[list[PastCommit]]:
+    return Background(lambda: [commit for source in sources for commit in _commits(source)])
 
 
-def _commits(source: Source, state: Snapshot | None) -> list[PastCommit]:
-    """The commits that led to a state of the source, without those so sweeping that they say nothing of a file."""
-    state = state or source.snapshot
+def _commits(source: Source) -> list[PastCommit]:
+    """The commits that led to the source, without those so sweeping that they say nothing of a file."""
+    state = source.snapshot
     git = state.git
     tip = git.find_commit(state.name if isinstance(state, Commit) else "HEAD")
     commits = _history(git.folder, git.prefix, tuple(git.environment.items()), tip) if tip else []

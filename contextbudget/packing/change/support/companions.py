@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from contextbudget.repo.history import PastCommit
+from contextbudget.repo.history import SWEEPING
+from contextbudget.repo.mainline import Landed, with_current_paths
 
 _DOUBT = 2
 """Commits added to every count, so that one commit in common is not yet a habit."""
@@ -22,12 +23,13 @@ class Companion(Struct, frozen=True):
         return self.times > _DOUBT
 
 
-def companions(commits: Sequence[PastCommit], changed: Collection[str]) -> dict[str, Companion]:
-    edits = Counter(path for commit in commits for path in commit.paths)
+def companions(past: Sequence[Landed], changed: Collection[str]) -> dict[str, Companion]:
+    commits = [list(files) for change, files in with_current_paths(past) if len(change.files) <= SWEEPING]
+    edits = Counter(path for paths in commits for path in paths)
     together: dict[str, Counter[str]] = defaultdict(Counter)
-    for commit in commits:
-        for path in filter(changed.__contains__, commit.paths):
-            together[path].update(commit.paths)
+    for paths in commits:
+        for path in filter(changed.__contains__, paths):
+            together[path].update(paths)
     found: dict[str, Companion] = {}
     for origin, others in together.items():
         for path, times in others.items():

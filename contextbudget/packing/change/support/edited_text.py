@@ -13,9 +13,11 @@ _NAME = re.compile(
     r"\b(?=[^\W\d]\w{2,79}\b)(?:(?:(?<=[.@$:])|(?<=->))\w++|\w++(?=\()|(?=_*+[^\W_]++_|\w[a-z\d]*+[A-Z])\w++)"
 )
 _TELLING_LINE = re.compile(r"(?!(?:import|from|use|using|require|package|#include)\b|@)(?=.*\w\W+\w).{18,200}")
-_COMMENT_MARKS = ("*", "/", "#")
+COMMENT_MARKS = ("*", "/", "#")
 _KEYWORDS = {"this", "self", "super", "new", "pub", "for", "while", "func", "function", "null", "NULL", "property"}
 _BESIDE = 4
+_OPENING = 1_500
+"""The characters of a description whose plain words count. After those come logs and checklists."""
 
 
 class EditedText(Struct, frozen=True):
@@ -34,14 +36,15 @@ class EditedText(Struct, frozen=True):
     definitions: set[str]
     """The names of what is edited."""
     task_names: set[str]
+    title_words: set[str]
     task_words: set[str]
     common: Set[str] = frozenset()
     """The names and lines that so many files hold that they are no reason to show anything."""
 
 
 def edited_text(files: Sequence[CoreFile], definitions: set[str], task: str) -> EditedText:
-    title = set(words(task.partition("\n")[0])) - STOP_WORDS
-    found = EditedText(set(), set(), set(), set(), {}, {}, definitions, set(names_in(task)), title)
+    title, opening = (set(words(text)) - STOP_WORDS for text in (task.partition("\n")[0], task[:_OPENING]))
+    found = EditedText(set(), set(), set(), set(), {}, {}, definitions, set(names_in(task)), title, opening)
     added: list[str] = []
     for file in files:
         path, rows = file.page.path, file.page.rows
@@ -53,7 +56,7 @@ def edited_text(files: Sequence[CoreFile], definitions: set[str], task: str) -> 
         found.names.update(names_in("\n".join(changed)))
         found.names_around.update(names_in("\n".join(rows[row - 1] for row in file.rows)))
         found.removed_lines.update(dict.fromkeys(_telling(changed, "-"), path))
-        found.nearby_lines.update({it: path for it in _telling(beside, "+ ") if not it.startswith(_COMMENT_MARKS)})
+        found.nearby_lines.update({it: path for it in _telling(beside, "+ ") if not it.startswith(COMMENT_MARKS)})
     removed = {name for file in files for name in names_in("\n".join(file.page.removed))}
     found.lost_names.update(it for it in removed if not any(it in file.page.document.text for file in files))
     found.words.update(word for name in found.names for word in parts(name))

@@ -2,15 +2,11 @@
 
 from functools import cached_property
 
-from contextbudget._support.background import Background
 from contextbudget.packing.change.inquiry import Inquiry
 from contextbudget.packing.change.support.allowance import Allowance, allowance_of
 from contextbudget.packing.change.support.leads import Lead
 from contextbudget.packing.change.support.likely import Likely
 from contextbudget.packing.change.support.linked import Links, short_name
-from contextbudget.ranking.corpus import Source
-from contextbudget.ranking.signals.history import read_past
-from contextbudget.repo.history import PastCommit
 
 _BEST_OF_THE_REST = 8
 
@@ -21,15 +17,10 @@ class Evidence:
     def __init__(self, inquiry: Inquiry, task: str) -> None:
         self._inquiry, self._task, self._links = inquiry, task, Links(inquiry)
 
-    def of_part(self, inquiry: Inquiry) -> "Evidence":
-        part = Evidence(inquiry, self._task)
-        part._past = self._past
-        return part
-
     def read_ahead(self) -> None:
         """A change whose core does not fit gets no support."""
         if self._inquiry.core.figures["core_tokens"] < self._inquiry.settings.max_tokens and self.allowance.for_code:
-            self._past  # noqa: B018
+            self._inquiry.past  # noqa: B018
 
     @cached_property
     def allowance(self) -> Allowance:
@@ -65,7 +56,7 @@ class Evidence:
     @cached_property
     def likely(self) -> Likely:
         linked = [*self.at_risk, *self.linked, *self._relatives]
-        return Likely(self._inquiry, self.allowance.files, self._task, self._past.result(), linked)
+        return Likely(self._inquiry, self.allowance.files, self._task, linked)
 
     @cached_property
     def _relatives(self) -> list[Lead]:
@@ -76,8 +67,3 @@ class Evidence:
         usages = self._links.usages if self.allowance.for_code else self._links.reshaped
         partly = (symbol for symbol, found in usages.items() if found.unread_files)
         return {short_name(symbol): symbol.is_callable for symbol in partly}
-
-    @cached_property
-    def _past(self) -> Background[list[PastCommit]]:
-        change = self._inquiry.whole
-        return read_past([Source(change.head, self._inquiry.settings.support_scan)], change.base)

@@ -22,7 +22,6 @@ from contextbudget.packing.change.support.edited_text import EditedText, edited_
 from contextbudget.packing.change.support.leads import Lead, Reason, Why
 from contextbudget.packing.change.support.passages import Passage, passages
 from contextbudget.packing.change.support.suspects import Signals, echoes_of, lacking, suspects
-from contextbudget.repo.history import PastCommit
 from contextbudget.repo.kinds import Kind
 from contextbudget.repo.test_pairing import subject
 
@@ -49,9 +48,7 @@ _TEST_FOLDER = re.compile(r"(?:test|spec)s?_*$", re.IGNORECASE)
 
 
 class Likely:
-    def __init__(
-        self, inquiry: Inquiry, paths: Set[str], task: str, commits: Sequence[PastCommit], linked: Sequence[Lead]
-    ) -> None:
+    def __init__(self, inquiry: Inquiry, paths: Set[str], task: str, linked: Sequence[Lead]) -> None:
         """`paths` are the changed files whose code changes, and not only its comments."""
         self._inquiry, self._linked = inquiry, linked
         self._files = [file for file in inquiry.core.files if file.page.path in paths]
@@ -61,7 +58,8 @@ class Likely:
         ]
         self._edits_source = bool(sources)
         origins = {file.page.path for file in (*sources, *self._files)}
-        self._companions = {it: found for it, found in companions(commits, origins).items() if it not in inquiry.pages}
+        together = companions(inquiry.past.result(), origins)
+        self._companions = {it: found for it, found in together.items() if it not in inquiry.pages}
         edited = edited_text(sources or self._files, {symbol.name for symbol in inquiry.edited}, task)
         self._echoes = echoes_of(inquiry, edited) if sources else Echoes({}, {})
         spread = self._echoes.spread.items()
@@ -117,7 +115,7 @@ class Likely:
         """What resembles the change, then all but the licence if that fits. Passages with a reason come first."""
         path, signals, outline = document.path, self.suspects[document.path], document.outline
         history = 1 - weights.chance(weights.OF_A_FILE, signals | {"companion": 0.0}) / chance
-        hint = self._habit(path) or (Reason(Why.NAMED_IN_TITLE),) * (signals["in_task"] >= 1 / 2)
+        hint = self._habit(path) or (Reason(Why.NAMED_IN_TITLE),) * (signals["in_title"] >= 1 / 2)
         more = self._lacking.get(path, ()) + hint
         top = min([it.start for it in outline.imports] + [it.start for it in outline.definitions], default=1)
         found = []
@@ -184,7 +182,7 @@ def _is_only_nearby(name: str, edited: EditedText) -> bool:
 
 
 def _resembles_the_change(passage: Passage) -> bool:
-    return any(passage.signals[it] for it in ("names_around", "task_words", "removed_lines", "named_in_task"))
+    return any(passage.signals[it] for it in ("names_around", "title_words", "removed_lines", "named_in_task"))
 
 
 def _imports_something_alike(passage: Passage) -> bool:

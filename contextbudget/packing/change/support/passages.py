@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from contextbudget._support.terms import parts
 from contextbudget.code.parsed_file import ParsedFile, Span
-from contextbudget.packing.change.support.edited_text import EditedText, is_compound, names_in
+from contextbudget.packing.change.support.edited_text import COMMENT_MARKS, EditedText, is_compound, names_in
 from contextbudget.packing.change.support.leads import Reason, Why
 from contextbudget.packing.spans import lines_of
 from contextbudget.ranking.chunks import Chunk, chunks_of
@@ -57,7 +57,13 @@ def passages(
             "names_around": _overlap(names[at], edited.names_around, rarity),
             "mentions_edited": _overlap(names[at], edited.definitions, rarity),
             "words": _overlap(words[at], edited.words, word_rarity),
+            "title_words": _overlap(words[at], edited.title_words, word_rarity),
             "task_words": _overlap(words[at], edited.task_words, word_rarity),
+            "task_names": _overlap(names[at], edited.task_names, rarity),
+            "lost_names": _overlap(names[at], edited.lost_names, rarity),
+            "nearby_lines": _overlap(twins[at], edited.nearby_lines, line_rarity),
+            "opens": float(bool(chunk.owner and chunk.start <= chunk.owner.start)),
+            "comments": sum(line.startswith(COMMENT_MARKS) for line in texts[at]) / len(texts[at]),
             "removed_lines": _overlap(twins[at], edited.removed_lines, line_rarity),
             "named_in_task": float(not edited.task_names.isdisjoint(chunk.names)),
             "near": _NEAR / (_NEAR + _distance(chunk.span, edits)),

@@ -15,6 +15,7 @@ from contextbudget.repo.test_pairing import subject
 
 Signals = dict[str, float]
 _RELATIVES = (Why.OVERRIDES, Why.OVERRIDDEN, Why.IMPLEMENTS_TOO, Why.DECLARES)
+_AT_RISK = (Why.REFERS_TO_REMOVED, Why.CALLS_RESHAPED, Why.REFERS_TO_RESHAPED)
 _ONE_OF_MANY = 0.3
 
 
@@ -47,6 +48,8 @@ def suspects(
         signal = "used" if lead.reasons[0].why in (Why.DEFINES_USED, *_RELATIVES) else "caller"
         strength = lead.chance * (1 if lead.spans else _ONE_OF_MANY)
         found[lead.path][signal] = max(found[lead.path].get(signal, 0.0), strength)
+        if lead.reasons[0].why in _AT_RISK:
+            found[lead.path]["at_risk"] = 1.0
     for path in filter(sources.__contains__, companions):
         found[path]["companion"] = math.sqrt(companions[path].confidence)
     for path in lacks:
@@ -57,13 +60,17 @@ def suspects(
             if rarities := [math.sqrt(rarity) for text, rarity in held.items() if text in texts]:
                 found[path][signal] = math.log1p(math.fsum(rarities))
     folders = {path.rpartition("/")[0] for path in inquiry.pages}
+    # A description that names a file which the change has left alone may promise more than the change holds.
+    named_apart = edited.task_words.difference(*map(words, inquiry.pages))
     # A large change echoes in many files by chance alone, so each echo counts for less.
     echoing = {path for path, page in inquiry.pages.items() if page.edit.kind is Kind.SOURCE}
     size = sum(file["core_tokens"] for file in inquiry.core.figures["files"] if file["path"] in echoing)
     for path, signals in found.items():
         own = set(words(subject(path)))
         signals["folder"] = float(path.rpartition("/")[0] in folders)
-        signals["in_task"] = len(own & edited.task_words) / max(len(own), 1)
+        signals["in_title"] = len(own & edited.title_words) / max(len(own), 1)
+        signals["named_apart"] = len(own & named_apart) / max(len(own), 1)
+        signals["task_size"] = math.log1p(len(edited.task_words))
         signals["core_size"] = math.log(max(size, 50) / 1_000)
     return found
 
