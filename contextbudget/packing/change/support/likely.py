@@ -29,15 +29,17 @@ from contextbudget.repo.test_pairing import subject
 _SMALL_FILE = 6_000
 _REST_SHARE = 1 / 9
 _MOST_OF_THE_REST = 36_000
-_FILES_EXAMINED = 3
-_LEAST_WORTH = 0.005
-_FOR_A_SURE_FILE = 30_000
-"""An unchanged file gets this room, times its worth: the chance that it should have changed."""
+_FILES_EXAMINED = 5
+_LEAST_WORTH = 0.01
+"""An unchanged file's worth is the chance that it should have changed. A passage has its share of that."""
+_LEAST_WORTH_A_CHARACTER = 6e-6
+_OVERHEAD = 60
 _MOST_FOR_A_FILE = 12_000
-_TO_BE_WHOLE = 2
-"""A file that is at most this many times its room is shown whole."""
+_WHOLE_IF_SURE = 60_000
+"""A file is shown whole if it is at most this long, times its worth."""
+_LONGEST_WHOLE = 24_000
 _REFERENCES = ("used", "caller", "lacks_used")
-_FOR_A_REFERENCE = 10
+_FOR_A_REFERENCE = 6
 """A file with a sure reference is worth this many times more: it helps a reviewer even if it needs no change."""
 _RARE = 15
 """What more files than this hold is given as no reason."""
@@ -108,11 +110,10 @@ class Likely:
         worth = {path: chance * (_FOR_A_REFERENCE if path in tied else 1) for path, chance in chances.items()}
         best = nlargest(_FILES_EXAMINED, (it for it in worth if worth[it] >= _LEAST_WORTH), chances.__getitem__)
         for path, document in self._inquiry.documents(best).items():
-            room = min(_FOR_A_SURE_FILE * worth[path], _MOST_FOR_A_FILE)
-            yield from self._of_a_suspect(document, chances[path], room)
+            yield from self._of_a_suspect(document, chances[path], worth[path])
 
-    def _of_a_suspect(self, document: ParsedFile, chance: float, room: float) -> list[Lead]:
-        """What resembles the change, then all but the licence if that fits. Passages with a reason come first."""
+    def _of_a_suspect(self, document: ParsedFile, chance: float, worth: float) -> list[Lead]:
+        """What resembles the change, then all but the licence of a short file. Passages with a reason come first."""
         path, signals, outline = document.path, self.suspects[document.path], document.outline
         history = 1 - weights.chance(weights.OF_A_FILE, signals | {"companion": 0.0}) / chance
         hint = self._habit(path) or (Reason(Why.NAMED_IN_TITLE),) * (signals["in_title"] >= 1 / 2)
@@ -120,14 +121,17 @@ class Likely:
         top = min([it.start for it in outline.imports] + [it.start for it in outline.definitions], default=1)
         found = []
         for passage in passages(document, self.edited):
-            own = chance * weights.chance(weights.OF_A_PASSAGE, passage.signals)
+            share = weights.chance(weights.OF_A_PASSAGE, passage.signals)
+            if worth * share < _LEAST_WORTH_A_CHARACTER * (passage.size + _OVERHEAD):
+                continue
+            own = chance * share
             if not passage.is_heading and _resembles_the_change(passage):
                 found.append((own, passage.size, _lead(path, passage, own, more, history)))
             elif passage.span[1] >= top and _imports_something_alike(passage):
                 imports = (max(passage.span[0], top), passage.span[1])
                 found.append((own, passage.size, Lead(path, (imports,), imports, (), own, own * history)))
-        leads = sorted(_best(found, room), key=lambda lead: not lead.reasons)
-        if len(document.text) <= _TO_BE_WHOLE * room:
+        leads = sorted(_best(found, _MOST_FOR_A_FILE), key=lambda lead: not lead.reasons)
+        if len(document.text) <= min(_WHOLE_IF_SURE * worth, _LONGEST_WHOLE):
             whole = (top, len(document.lines))
             leads.append(Lead(path, (whole,), whole, more, chance, chance * history))
         return leads
