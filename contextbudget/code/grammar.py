@@ -2,9 +2,11 @@
 
 import re
 import time
+from collections import deque
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import tree_sitter
 
@@ -15,6 +17,7 @@ from contextbudget.languages.registry import Language
 _QUERIES = Path(__file__).parents[1] / "languages" / "queries"
 _SHORT_CODE_BYTES = 1500
 _CHUNK_BYTES = 1024
+_LONGEST_KEPT = 100_000
 # The parser's work is limited by counting its calls back, not by a clock, so that every machine agrees.
 # Real code takes one call for 50 bytes or more.
 _BYTES_PER_CALL = 12
@@ -95,6 +98,19 @@ class Syntax:
 
     def _part(self, part: tree_sitter.Range) -> tree_sitter.Node | None:
         return _parse(self.language, _Meter(self.source, part.end_byte - part.start_byte), [part])
+
+
+_IN_USE: WeakValueDictionary[tuple[Language, str], Syntax] = WeakValueDictionary()
+_RECENT: deque[Syntax] = deque(maxlen=8)
+
+
+def syntax_of(language: Language, text: str) -> Syntax:
+    """A file's outline and its references are read from one tree, whichever is asked for first."""
+    if (syntax := _IN_USE.get((language, text))) is None:
+        syntax = _IN_USE[language, text] = Syntax(language, text)
+        if len(text) <= _LONGEST_KEPT:
+            _RECENT.append(syntax)
+    return syntax
 
 
 def _repeats_an_error(language: Language, source: bytes) -> bool:

@@ -1,7 +1,7 @@
 """The outline of a file in one of the parsed languages."""
 
 from contextbudget.code.definitions import definitions_of
-from contextbudget.code.grammar import Syntax
+from contextbudget.code.grammar import syntax_of
 from contextbudget.code.outline import Import, Outline
 from contextbudget.code.statements import imports_of
 from contextbudget.code.structure import Structure, first_line, last_line
@@ -10,7 +10,7 @@ from contextbudget.languages.registry import Language
 
 
 def source_outline(language: Language, text: str, lines: list[str]) -> Outline:
-    syntax = Syntax(language, text)
+    syntax = syntax_of(language, text)
     definitions = definitions_of(Structure(syntax), lines)
     if syntax.root and syntax.root.has_error:
         from contextbudget.code.recovery import recovered

@@ -49,12 +49,13 @@ def read_edits(change: Change, scan: Scan) -> tuple[list[Edit], list[Omission]]:
     links = change.head.texts(path for path, why in unshown.items() if why == Mode.SYMLINK)
     unshown |= {path: f"symlink to {shorten(target, _LONGEST_LINK)}" for path, target in links.items()}
     rest = [found for found in paths if found.path not in unshown]
-    old = dict(change.base.read(found.old_path for found in rest if _was_a_file(found, change)))
-    new = dict(change.head.read(found.path for found in rest))
+    # Git unpacks the next files while these are decoded.
+    old = change.base.read(found.old_path for found in rest if _was_a_file(found, change))
+    new = change.head.read(found.path for found in rest)
 
     texts, kind_of = {}, {}
-    for found in rest:
-        before, after = old.get(found.old_path), new.pop(found.path)
+    for found, (_, after) in zip(rest, new, strict=True):
+        before = next(old)[1] if _was_a_file(found, change) else None
         if before is Unread.TOO_LARGE and after is not Unread.TOO_LARGE:
             before = None
         if why := exemptions.by_content(found, before, after):
@@ -63,6 +64,7 @@ def read_edits(change: Change, scan: Scan) -> tuple[list[Edit], list[Omission]]:
             before, after = _whole(found.old_path, before or b""), _whole(found.path, after)
             texts[found] = _texts(found, before, after)
             kind_of[found] = Kind.TRANSLATION if is_qt_catalogue(found.path, after) else kinds.written_kind(found.path)
+    next(old, None)  # This lets git end.
 
     edits = []
     for (found, pair), hunks in zip(texts.items(), diff_each(list(texts.values())), strict=True):

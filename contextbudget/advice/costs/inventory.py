@@ -30,8 +30,8 @@ _SAYS_GENERATED = re.compile(
 )
 _HEADER_CHARACTERS = 500
 _BATCH_BYTES = 4_000_000
-_WORTH_SHARING = 1_500
-"""Files."""
+_WORTH_SHARING = 15_000
+"""Files. Sharing them takes a second vocabulary, of about 90 MB, and with fewer it saves under a second or so."""
 _SETTINGS = frozenset("json jsonc json5 yaml yml toml xml ini cfg conf properties plist txt in".split())  # noqa: SIM905
 _A_LANGUAGE = 0.2
 """Files with an extension that we do not know are source if they are this much of it."""

@@ -104,8 +104,9 @@ class Layout:
         groups: dict[str, list[int]] = defaultdict(list)
         for index in siblings:
             groups[(not owner and self._receiver(index)) or self._definition(index).name].append(index)
-        for name, group in groups.items():
-            piece = self._piece(name, owner, group)
+        texts = ["\n".join(map(self._document.excerpt, self._spans(group))) for group in groups.values()]
+        for (name, group), text, tokens in zip(groups.items(), texts, self._tokenizer.count_each(texts), strict=True):
+            piece = self._piece(name, owner, group, text, tokens)
             is_large = piece.tokens > _HUGE_CLASS or piece.tokens > max(_LARGE_CLASS, self.tokens / 2)
             # In Go, a file can hold methods of a type that another file declares.
             is_opened = is_large or all(map(self._receiver, group))
@@ -123,11 +124,8 @@ class Layout:
         is_whole = self.language.name == "rust" and _RUST_WHOLE.search(self._signature(index))
         return self._children[index] if definition.kind in ("class", "module") and not is_whole else []
 
-    def _piece(self, name: str, owner: str, group: list[int]) -> Piece:
-        definitions = [self._definition(index) for index in group]
-        spans = tuple((definition.start, definition.end) for definition in definitions)
-        text = "\n".join(map(self._document.excerpt, spans))
-        first = definitions[0]
+    def _piece(self, name: str, owner: str, group: list[int], text: str, tokens: int) -> Piece:
+        first = self._definition(group[0])
         is_fixed = bool(_SPECIAL_NAME.fullmatch(name)) or _is_namesake(name, self.path)
         # In Elixir, attributes, types and callbacks belong to their module.
         is_fixed |= self.language.name == "elixir" and first.kind in ("value", "type")
@@ -135,9 +133,10 @@ class Layout:
             heading = self._document.excerpt((first.start, first.signature_end))
             is_fixed |= name == owner or first.kind == "value" or bool(_OVERRIDE.search(heading))
             is_fixed |= self._is_closed and first.kind == "function" and "static " not in heading
-        return Piece(
-            name, owner, first.kind, spans, self._tokenizer.count(text), names_in(text, self.language), is_fixed
-        )
+        return Piece(name, owner, first.kind, self._spans(group), tokens, names_in(text, self.language), is_fixed)
+
+    def _spans(self, group: list[int]) -> tuple[Span, ...]:
+        return tuple((definition.start, definition.end) for definition in map(self._definition, group))
 
     def _definition(self, index: int) -> Definition:
         return self._document.outline.definitions[index]

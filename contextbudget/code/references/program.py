@@ -7,7 +7,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from tree_sitter import Node
 
-from contextbudget.code.grammar import Syntax
+from contextbudget.code.grammar import syntax_of
 from contextbudget.code.imports.corpus import Sources
 from contextbudget.code.imports.rule import ImportRule, Key
 from contextbudget.code.references.declarations import Declaration, Declarations
@@ -92,7 +92,7 @@ class Program:
         if content not in self._trees:
             language = language_of(path)
             assert language is not None
-            self._trees[content] = Declarations(path, Syntax(language, self.corpus.text(path)))
+            self._trees[content] = Declarations(path, syntax_of(language, self.corpus.text(path)))
         return self._trees[content]
 
     def rule(self, file: Declarations) -> ImportRule:
