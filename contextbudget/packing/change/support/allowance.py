@@ -9,7 +9,7 @@ from contextbudget.code.comments import code_and_comments
 from contextbudget.languages.registry import is_code
 from contextbudget.packing.change.core import Core
 
-_FOR_ANY_CODE = 4_000
+_FOR_ANY_CODE = 2_500
 _FOR_A_WORD_OF_CODE = 750
 _MOST_FOR_CODE = 20_000
 _FOR_A_WORD_OF_PROSE = 150

@@ -10,6 +10,8 @@ from contextbudget.repo.mainline import Landed, with_current_paths
 
 _DOUBT = 2
 """Commits added to every count, so that one commit in common is not yet a habit."""
+_OFTEN = 0.15
+"""Two busy files meet in a few commits by chance alone."""
 
 
 class Companion(Struct, frozen=True):
@@ -20,7 +22,7 @@ class Companion(Struct, frozen=True):
 
     @property
     def is_habit(self) -> bool:
-        return self.times > _DOUBT
+        return self.times > _DOUBT and self.confidence >= _OFTEN
 
 
 def companions(past: Sequence[Landed], changed: Collection[str]) -> dict[str, Companion]:

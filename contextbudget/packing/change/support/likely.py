@@ -29,9 +29,11 @@ from contextbudget.repo.test_pairing import subject
 _SMALL_FILE = 6_000
 _REST_SHARE = 1 / 9
 _MOST_OF_THE_REST = 36_000
-_FILES_EXAMINED = 5
+_FILES_EXAMINED = 3
 _LEAST_WORTH = 0.01
 """An unchanged file's worth is the chance that it should have changed. A passage has its share of that."""
+_ENOUGH_FOR_A_HINT = 0.05
+"""Below this worth, a file's history or name is not reason enough: something in its text has to match."""
 _LEAST_WORTH_A_CHARACTER = 6e-6
 _OVERHEAD = 60
 _MOST_FOR_A_FILE = 12_000
@@ -116,8 +118,9 @@ class Likely:
         """What resembles the change, then all but the licence of a short file. Passages with a reason come first."""
         path, signals, outline = document.path, self.suspects[document.path], document.outline
         history = 1 - weights.chance(weights.OF_A_FILE, signals | {"companion": 0.0}) / chance
-        hint = self._habit(path) or (Reason(Why.NAMED_IN_TITLE),) * (signals["in_title"] >= 1 / 2)
-        more = self._lacking.get(path, ()) + hint
+        hint = self._habit(path) or (Reason(Why.NAMED_IN_TITLE),) * (signals["in_title"] == 1)
+        lacks = self._lacking.get(path, ())
+        more = lacks + hint * (worth >= _ENOUGH_FOR_A_HINT)
         top = min([it.start for it in outline.imports] + [it.start for it in outline.definitions], default=1)
         found = []
         for passage in passages(document, self.edited):
@@ -126,7 +129,9 @@ class Likely:
                 continue
             own = chance * share
             if not passage.is_heading and _resembles_the_change(passage):
-                found.append((own, passage.size, _lead(path, passage, own, more, history)))
+                found.append(
+                    (own, passage.size, _lead(path, passage, own, lacks + hint if passage.reasons else more, history))
+                )
             elif passage.span[1] >= top and _imports_something_alike(passage):
                 imports = (max(passage.span[0], top), passage.span[1])
                 found.append((own, passage.size, Lead(path, (imports,), imports, (), own, own * history)))

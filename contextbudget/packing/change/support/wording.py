@@ -29,7 +29,7 @@ _WORDS = {
     Why.SHARES_NAMES_AROUND: "mentions {}, as the code around the edits does",
     Why.SHARES_STATE: "has code that shares names with the edited code",
     Why.NAMED_IN_TASK: "mentions {}, as the description does",
-    Why.NAMED_IN_TITLE: "has a word of the title in its name",
+    Why.NAMED_IN_TITLE: "has a name whose words are in the title",
     Why.SAME_FUNCTION: "has more of an edited function",
     Why.NEAR_THE_EDIT: "has more code near the edits",
     Why.SMALL_FILE: "is small enough to show whole",
