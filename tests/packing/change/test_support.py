@@ -40,6 +40,36 @@ def test_files_that_usually_change_together_come_along(judge, repo):
     assert "shop/ledger.py" in run["files_included"]
 
 
+def test_a_companion_is_followed_through_its_rename(judge, repo):
+    repo.commit(SHOP)
+    for n in range(4):
+        repo.commit({"shop/cart.py": CART + f"# {n}\n", "shop/ledger.py": f"def book():\n    return {n}\n"})
+    repo.git("mv", "shop/ledger.py", "shop/books.py")
+    run = judge({"shop/cart.py": CART}, EDIT)
+    reasons = {entry["path"]: entry["reasons"] for entry in run["compressed_context"]}
+    assert reasons["shop/books.py"] == ["has often changed with shop/cart.py"]
+
+
+def test_two_busy_files_that_met_by_chance_have_not_often_changed_together(judge, repo):
+    repo.commit(SHOP)
+    for n in range(43):
+        cart, tax = {"shop/cart.py": CART + f"# {n}\n"}, {"shop/tax.py": SHOP["shop/tax.py"] + f"# {n}\n"}
+        repo.commit(cart | tax if n < 3 else cart if n % 2 else tax)
+    run = judge({"shop/cart.py": CART}, EDIT)
+    reasons = {entry["path"]: entry["reasons"] for entry in run["compressed_context"]}
+    assert reasons["shop/tax.py"] == ["defines vat_for, which the change uses"]
+
+
+def test_damage_in_old_history_does_not_cost_the_pack(judge, repo):
+    repo.commit(SHOP)
+    tree = repo.git("rev-parse", "HEAD:shop").strip()
+    repo.commit({"shop/logo.py": "# Nothing yet.\n"})
+    (repo.path / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    large = CART + functions(400, "discount")
+    run = judge({"shop/cart.py": large}, {"shop/cart.py": large.replace("sum(items)", "sum(items) + vat_for(1)", 1)})
+    assert "shop/tax.py" in run["files_included"]
+
+
 def test_a_typo_fix_in_prose_gets_no_support(judge):
     run = judge(SHOP, {"README.md": "# Shop\n\nThe cart total is a sum.\n"}, task="Fix the cart total typo")
     assert run["files_included"] == ["README.md"]
