@@ -7,6 +7,7 @@ from contextbudget.packing.change.support.allowance import Allowance, allowance_
 from contextbudget.packing.change.support.leads import Lead
 from contextbudget.packing.change.support.likely import Likely
 from contextbudget.packing.change.support.linked import Links, short_name
+from contextbudget.packing.change.support.registries import registries
 
 _BEST_OF_THE_REST = 8
 
@@ -44,6 +45,7 @@ class Evidence:
         likely = self.likely
         rest = likely.rest()
         return [
+            *registries(self._inquiry),
             *likely.small_files(),
             *rest[:_BEST_OF_THE_REST],
             *self._relatives,

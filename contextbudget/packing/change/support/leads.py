@@ -14,6 +14,7 @@ class Why(Enum):
     CALLS_RESHAPED = auto()
     REFERS_TO_RESHAPED = auto()
     LACKS_USED = auto()
+    LISTS_NEIGHBOURS = auto()
     DEFINES_USED = auto()
     CALLS_EDITED = auto()
     REFERS_TO_EDITED = auto()

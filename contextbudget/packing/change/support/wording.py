@@ -14,6 +14,7 @@ _WORDS = {
     Why.CALLS_RESHAPED: "calls {}, whose signature changed",
     Why.REFERS_TO_RESHAPED: "refers to {}, whose signature changed",
     Why.LACKS_USED: "lacks {}, which the change expects to find there",
+    Why.LISTS_NEIGHBOURS: "imports files beside the new {}, but not that one",
     Why.DEFINES_USED: "defines {}, which the change uses",
     Why.CALLS_EDITED: "calls {}, which the change edits",
     Why.REFERS_TO_EDITED: "refers to {}, which the change edits",
