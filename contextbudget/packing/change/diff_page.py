@@ -108,7 +108,9 @@ class DiffPage(Page):
         return "@@ -{},{} +{},{} @@{}".format(start, count, *_extent(self._new_lines, *rows), origin)
 
     def left_out(self, rows: Set[int]) -> str:
-        return "\n".join(self.rows[row - 1] for row in sorted(lines_of(self.hunk_rows) - rows))
+        return "\n".join(
+            row for first, last in runs(lines_of(self.hunk_rows) - rows) for row in self.rows[first - 1 : last]
+        )
 
     def strategy(self, rows: Set[int], shown: Sequence[Definition]) -> Strategy:
         return "diff"
