@@ -10,7 +10,7 @@ from contextbudget.repo.diff_records import DiffRecord, records_by_commit
 from contextbudget.repo.git import Git, GitError
 from contextbudget.repo.history import Landing, landings
 from contextbudget.repo.objects import promisors
-from contextbudget.repo.snapshot import Commit, Snapshot
+from contextbudget.repo.snapshot import Snapshot
 
 DIFF = ("--no-literal-pathspecs", "diff-tree", "--stdin", "-r", "--relative")
 RENAMES = ("--find-renames", "-l400")
@@ -41,7 +41,7 @@ def read_mainline(git: Git, tip: str) -> Mainline:
 def changes_before(state: Snapshot) -> list[Landed]:
     """For a pack, which can do without them if the clone is damaged."""
     with suppress(GitError):
-        if tip := state.git.find_commit(state.name if isinstance(state, Commit) else "HEAD"):
+        if tip := state.newest_commit():
             return read_mainline(state.git, tip).changes
     return []
 

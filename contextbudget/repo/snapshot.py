@@ -67,6 +67,10 @@ class Snapshot(ABC):
         """Those with a step in their path that starts with a dot, among which are all the rules for other files."""
         return {path: item for path, item in self.items.items() if path[0] == "." or "/." in path}
 
+    def newest_commit(self) -> str | None:
+        """Where this state's history starts. A bare tree has none, nor has a repository with no commit yet."""
+        return self.git.find_commit(self.name if isinstance(self, Commit) else "HEAD")
+
     def holding(self, items: dict[str, TreeEntry]) -> "Snapshot":
         """The same state with only these files: small enough to send to another process."""
         part = self._seen_from(self.git)

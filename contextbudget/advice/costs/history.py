@@ -38,7 +38,7 @@ class GitHistory(Struct, frozen=True):
 
 def read_history(snapshot: Snapshot) -> GitHistory:
     git, is_commit = snapshot.git, isinstance(snapshot, Commit)
-    if isinstance(snapshot, Folder) or not (tip := git.find_commit(snapshot.name if is_commit else "HEAD")):
+    if isinstance(snapshot, Folder) or not (tip := snapshot.newest_commit()):
         return GitHistory()
     mainline, is_shallow = read_mainline(git, tip), git.text("rev-parse", "--is-shallow-repository") == "true"
     try:

@@ -13,7 +13,6 @@ from contextbudget.ranking.scoring import Matches, Signal, best_of
 from contextbudget.ranking.search import Matcher, blanked
 from contextbudget.repo.git import Git
 from contextbudget.repo.history import SWEEPING, PastCommit, recent_commits
-from contextbudget.repo.snapshot import Commit
 
 COMMITS = 2_000
 _SIMILAR_COMMITS = 20
@@ -26,9 +25,7 @@ def read_past(sources: Sequence[Source]) -> Background[list[PastCommit]]:
 
 def _commits(source: Source) -> list[PastCommit]:
     """The commits that led to the source, without those so sweeping that they say nothing of a file."""
-    state = source.snapshot
-    git = state.git
-    tip = git.find_commit(state.name if isinstance(state, Commit) else "HEAD")
+    git, tip = source.snapshot.git, source.snapshot.newest_commit()
     commits = _history(git.folder, git.prefix, tuple(git.environment.items()), tip) if tip else []
     return [
         PastCommit(commit.name, commit.subject, list(map(source.labelled, commit.paths)))
