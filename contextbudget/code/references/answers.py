@@ -55,7 +55,7 @@ class Missing(Struct, frozen=True):
     home: str
     """The file of the class or the module that lacks it."""
     certain: bool
-    """False if it may come from outside the repository, as from a library's base class."""
+    """False if it may come from outside the repository, as from a library's base class, or belong in another file."""
 
 
 class Arguments(Struct, frozen=True):

@@ -17,7 +17,6 @@ from contextbudget.code.structure import first_line, last_line
 from contextbudget.code.tree import Span
 
 _MAX_FILES = 60
-_DYNAMIC_MEMBERS = ("__getattr__", "__getattribute__", "method_missing", "__call", "__get", "__callStatic", "Deref")
 
 
 def signature_changes(
@@ -153,8 +152,7 @@ def _may_come_from_elsewhere(
         return found.outside and not file.ways.implicit_self
     if any(after.may_add(each, found.receivers) for each in after.namesakes(file, name)):
         return True
-    lineage = [each for receiver in found.receivers for each in after.lineage(receiver) if each]
-    if any(after.corpus.has(each.file.path, hook) for each in lineage for hook in _DYNAMIC_MEMBERS):
+    if after.may_take_any_member(found.receivers):
         return True
     text = definition.file.text(definition.captures.get("outer", definition.node))
     overrode = is_common(name) or any(word in text for word in ("super", "verride"))

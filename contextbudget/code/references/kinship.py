@@ -24,6 +24,7 @@ _COMMON = frozenset(
 )
 _MAX_GUESSED_FILES = 8
 _WIDESPREAD = 150
+_DYNAMIC_MEMBERS = ("__getattr__", "__getattribute__", "method_missing", "__call", "__get", "__callStatic", "Deref")
 _MAX_GUESSES = 3
 _MAX_RELATED_FILES = 24
 
@@ -127,6 +128,11 @@ class Kinship(Meanings):
         holder = self.class_of(member)
         is_mixed_in = is_extension(member) or holder is None or "trait" in holder.captures
         return is_mixed_in or any(base in classes for base in self.supertypes(member))
+
+    def may_take_any_member(self, classes: tuple[Declaration, ...]) -> bool:
+        """Whether one of the classes may have a hook that answers for the members which it does not declare."""
+        lineage = (each for own in classes for each in self.lineage(own) if each)
+        return any(self.corpus.has(each.file.path, hook) for each in lineage for hook in _DYNAMIC_MEMBERS)
 
     def is_known_in(self, file: Declarations, member: Declaration) -> bool:
         holder = self.class_of(member)

@@ -9,7 +9,7 @@ from contextbudget.code.references.overloads import Overloads
 from contextbudget.code.references.program import Found, Target, remembered
 from contextbudget.code.references.signatures import fits
 from contextbudget.code.references.sites import Site, arguments_of, site_of
-from contextbudget.code.references.values import Values
+from contextbudget.code.references.values import Value, Values
 
 _MAX_OUTSIDE_FILES = 8
 
@@ -75,8 +75,18 @@ class Meanings(Overloads):
         if len(receivers) != 1:
             return None
         grades = {each: self.grade(receivers[0], each.file, each.captures["extends"]) for each in extensions}
-        best = max(grades.values(), default=0)
-        return Found(tuple(each for each in grades if grades[each] == best)) if best > 0 else None
+        if (best := max(grades.values(), default=0)) > 0:
+            return Found(tuple(each for each in grades if grades[each] == best))
+        generic = tuple(each for each in extensions if self._is_within_bounds(receivers[0], each))
+        return Found(generic, sure=len(generic) == 1) if generic else None
+
+    def _is_within_bounds(self, receiver: Value, extension: Declaration) -> bool:
+        """Whether it extends a type parameter that the receiver can stand for."""
+        extended = self.named_by(extension.file, extension.captures["extends"])
+        if not receiver.sure or not isinstance(extended, Declaration) or extended.kind != "generic":
+            return False
+        lineage = self.lineage(receiver.declaration) if receiver.declaration else []
+        return all(bound and bound in lineage for bound in self.bases(extended))
 
     def _macro(self, file: Declarations, name: str, found: Found) -> Found:
         """Macros are shared by attributes and not by imports, so one is looked for everywhere."""

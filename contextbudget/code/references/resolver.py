@@ -10,7 +10,7 @@ from contextbudget._support.decoding import decode
 from contextbudget.code.imports.corpus import Sources, family_of, is_manifest
 from contextbudget.code.references.answers import Missing, Referent, Relative, Symbol, Usages
 from contextbudget.code.references.declarations import Declaration, Declarations
-from contextbudget.code.references.kinship import Kinship
+from contextbudget.code.references.kinship import Kinship, is_extension
 from contextbudget.code.references.program import Target
 from contextbudget.code.references.search import Search
 from contextbudget.code.references.sites import site_of
@@ -100,10 +100,7 @@ class Resolver:
         file = program.file(path)
         for node in (node for node in file.walk(spans) if file.is_name(node) and file.name(node) in names):
             if file.import_around(node) or not file.declared_by(node):
-                found, _ = program.resolve(file, node)
-                homes = {each.file.path for each in found.receivers} | {key[0] for key in found.missed if key}
-                for home in () if found.targets else sorted(homes & self._paths):
-                    yield Missing(file.name(node), home, found.sure and not found.outside)
+                yield from _missing(program, file, node)
 
     def usages(self, symbols: Iterable[Symbol], effort: float = 1) -> dict[Symbol, Usages]:
         """Who refers to each. `effort` scales the limit on the work for a name that very many files hold."""
@@ -139,6 +136,21 @@ def _meanings(program: Kinship, file: Declarations, node: Node) -> Iterator[Refe
         for target in _shown(program, each.targets[:_MAX_DECLARATIONS]):
             if target is not declared:
                 yield Referent(name, first_line(node), symbol_of(target), each.sure, role_at(file, node)[0])
+
+
+def _missing(program: Kinship, file: Declarations, node: Node) -> list[Missing]:
+    name, (found, _) = file.name(node), program.resolve(file, node)
+    # A shell's variable may come from the environment.
+    if found.targets or site_of(file, node).use == "variable" or program.may_take_any_member(found.receivers):
+        return []
+    may_be_an_extension = bool(found.receivers) and file.ways.extension_methods
+    if may_be_an_extension and (name in program.imports(file) or any(map(is_extension, program.namesakes(file, name)))):
+        return []
+    # The other full names that were tried include those of type parameters, and of modules that a macro fills.
+    modules = {key[0] for key in found.missed if key[1:] == (name,) and key[0] in program.corpus.paths}
+    homes = sorted(modules.union(each.file.path for each in found.receivers))
+    certain = found.sure and not found.outside and not may_be_an_extension and len(homes) == 1
+    return [Missing(name, home, certain) for home in homes]
 
 
 def _shown(program: Kinship, targets: Sequence[Target]) -> list[Declaration]:

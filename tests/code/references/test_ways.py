@@ -1,4 +1,4 @@
-"""What is particular to Swift, Scala, Elixir, Lua, Bash, Terraform and components."""
+"""What is particular to Kotlin, Swift, Scala, Elixir, Lua, Bash, Terraform and components."""
 
 import pytest
 from import_graph import import_graph
@@ -172,3 +172,15 @@ def test_a_macro_without_parameters_is_a_definition(project, suffix):
     code = project({"log.h": "#define NOTICE 2 /* the usual */\n#define QUIET", f"app.{suffix}": app})
     assert code.meanings(f"app.{suffix}", "NOTICE") == ["log.h:NOTICE"]
     assert [usage.line for usage in code.usages("log.h", "NOTICE").found] == [2]
+
+
+@pytest.mark.parametrize(("receiver", "means"), [("Buffer", ["Ext.kt:writeTwice"]), ("Clock", [])])
+def test_a_kotlin_extension_of_a_type_parameter_serves_the_types_within_its_bound(project, receiver, means):
+    code = project(
+        {
+            "Sink.kt": "interface Sink\n\nclass Buffer : Sink\n\nclass Clock\n",
+            "Ext.kt": "fun <S : Sink> S.writeTwice(): S {\n  return this\n}\n",
+            "App.kt": f"fun run(out: {receiver}) {{\n  out.writeTwice()\n}}\n",
+        }
+    )
+    assert [it for it in code.meanings("App.kt", "writeTwice") if not it.endswith("?")] == means

@@ -15,6 +15,8 @@
   (class (class_heritage [(extends_clause value: (_) @base) (implements_clause (_) @base)]))
   (interface_declaration (extends_type_clause type: (_) @base))
   (type_parameter constraint: (constraint (_) @base))
+  ; An index signature gives members that nothing declares, as a library's base class does.
+  (interface_declaration body: (interface_body (index_signature) @base))
 ] @detail
 (internal_module name: (identifier) @name) @module
 (type_alias_declaration name: (_) @name value: (_) @type) @alias
