@@ -248,6 +248,13 @@ def test_a_namesake_deep_among_the_tests_is_not_called_a_test(judge, folder, is_
     assert ("is named as a test" in context_of(run)) == is_its_test
 
 
+def test_the_build_script_of_the_tests_is_not_called_a_test_of_another(judge):
+    script = "plugins {\n  kotlin(1)\n}\n"
+    scripts = {f"{folder}build.gradle.kts": script + f"// {folder}\n" for folder in ("", "core/", "tests/")}
+    run = judge(scripts, {"build.gradle.kts": script.replace("1", "2")})
+    assert "is named as a test" not in context_of(run)
+
+
 def test_a_rewritten_comment_brings_the_file_that_still_has_the_old_one(judge):
     old, new = "# Rates are cached until the process ends.\n", "# Each call asks the server for that day's rate.\n"
     run = judge(

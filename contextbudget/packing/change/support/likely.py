@@ -3,7 +3,7 @@
 import math
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from heapq import nlargest
@@ -164,7 +164,8 @@ class Likely:
             if kind is Kind.TEST and is_code(path):
                 tests[subject(path)].append(path)
         paths = (file.page.path for file in self.sources)
-        named = {path: [it for it in tests[subject(path)] if _may_test(it, path)] for path in paths}
+        names = Counter(posixpath.basename(it) for it, kind in self._inquiry.kinds.items() if kind is Kind.SOURCE)
+        named = {path: [it for it in tests[subject(path)] if _may_test(it, path, names)] for path in paths}
         return {
             it: by_nearness(paths, it)[0]
             for it, paths in named.items()
@@ -176,14 +177,16 @@ class Likely:
         return (Reason(Why.CHANGES_WITH, (companion.origin,)),) if companion and companion.is_habit else ()
 
 
-def _may_test(test: str, source: str) -> bool:
-    """A file that has the very name of the source, deep among the tests, is a fixture or an example."""
+def _may_test(test: str, source: str, names: Counter[str]) -> bool:
+    """A file that has the very name of the source is a fixture, an example or a build script, unless its place tells.
+
+    `names` counts the source files by name. The top of the tests tells only of a name that just one has.
+    """
     folder, name = posixpath.split(test)
     if name != posixpath.basename(source):
         return True
-    return bool(_TEST_FOLDER.search(folder)) or posixpath.basename(folder) == posixpath.basename(
-        posixpath.dirname(source)
-    )
+    is_mirrored = posixpath.basename(folder) == posixpath.basename(posixpath.dirname(source))
+    return is_mirrored or (names[name] == 1 and bool(_TEST_FOLDER.search(folder)))
 
 
 def _is_only_nearby(name: str, edited: EditedText) -> bool:
